@@ -23,6 +23,7 @@ import evalkit
 from .checkpoints import Checkpoint, Position
 from .hardware import fast_dtype, mixed_precision, pick_device
 from .layers import place
+from .optimizer import Optimizer
 from .plan import Plan
 from .weight_files import Settings, save_weights
 
@@ -44,6 +45,7 @@ class Task(ABC):
     batch_size = 8
     learning_rate = 1e-3
     weight_decay = 0.05
+    uses_muon = False
     validations = 8
     averages_weights = True
     """Whether a moving average of the weights is validated and kept, in place of the last ones."""
@@ -150,11 +152,7 @@ class _Trainer:
         if task.averages_weights:
             networks["average"] = self.kept = place(copy.deepcopy(self.network), team.device)
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
-        groups = [
-            {"params": [p for p in self.parameters if p.ndim > 1], "weight_decay": task.weight_decay},
-            {"params": [p for p in self.parameters if p.ndim <= 1], "weight_decay": 0.0},
-        ]
-        self.optimizer = torch.optim.AdamW(groups, fused=True)
+        self.optimizer = Optimizer(self.parameters, task.weight_decay, task.uses_muon)
         self.scaler = torch.GradScaler(team.device.type, enabled=fast_dtype(team.device) == torch.float16)
         self.checkpoint = Checkpoint(plan.checkpoint, plan.recipe, networks, self.optimizer)
         self.position = self.checkpoint.resume()

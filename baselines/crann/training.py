@@ -26,7 +26,7 @@ from .synthetic import SyntheticWords, degrade, paint
 
 PROTOCOL = "icdar2015-words"
 ALPHABET = "".join(map(chr, range(32, 127)))
-REAL_SHARE = 0.125
+REAL_SHARE = 0.25
 REAL_WEAR = 0.45
 
 
@@ -46,7 +46,8 @@ class ReaderTask(Task):
 
     kind = KIND
     batch_size = 64
-    learning_rate = 1.5e-3
+    uses_muon = True
+    learning_rate = 2e-3
 
     def __post_init__(self) -> None:
         self.settings = {"alphabet": ALPHABET, "attention": self.attention}

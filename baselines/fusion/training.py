@@ -28,6 +28,8 @@ PROTOCOL = "icdar2015"
 
 class DetectorTask(Task):
     kind = KIND
+    uses_muon = True
+    learning_rate = 2e-3
     validations = 4
     weight_decay = 0.1
 
@@ -71,7 +73,9 @@ class DetectorTask(Task):
         tint = 1 + 0.05 * torch.randn(len(images), 3, 1, 1, device=images.device)
         contrast = uniform(images, -0.55, 0.3).exp() * tint
         images = images.mul_(contrast).add_(0.4 * (1 - contrast) + uniform(images, -0.13, 0.13))
-        images = images.addcmul_(torch.randn_like(images), uniform(images, 0, 0.035, 0.3)).clamp_(0, 1)
+        # One field of noise serves the whole batch: drawing one for each crop took a tenth of a step.
+        noise = torch.randn(images.shape[1:], device=images.device)
+        images = images.addcmul_(noise, uniform(images, 0, 0.035, 0.3)).clamp_(0, 1)
         return batch | {"images": images.contiguous(memory_format=torch.channels_last)}
 
     def loss(self, network: nn.Module, batch: Batch) -> Tensor:

@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import load_file
 
 import evalkit
-from evalkit.baselines import hardware
+from evalkit.baselines import hardware, optimizer
 from evalkit.baselines.plan import Plan
 from evalkit.baselines.training import fit
 from evalkit.baselines.weight_files import read_tensors
@@ -36,7 +36,10 @@ def test_it_learns_and_the_seed_decides_the_weights(plan, tmp_path):
         assert same_weights(plan.out, tmp_path / "again") == (seed == 0)
 
 
-def test_a_killed_run_resumes_to_the_same_weights(plan, tmp_path):
+@pytest.mark.parametrize("uses_muon", [False, True])
+def test_a_killed_run_resumes_to_the_same_weights(plan, tmp_path, monkeypatch, uses_muon):
+    monkeypatch.setattr(Toy, "uses_muon", uses_muon)
+    monkeypatch.setattr(optimizer, "MIN_SIDE", 2)
     fit(Toy(), dataclasses.replace(plan, out=tmp_path / "unbroken"))
     with pytest.raises(KeyboardInterrupt):
         fit(Toy(dies_at=0.55), plan)

@@ -55,6 +55,7 @@ class RefinerTask(Task):
     init: Path | None
 
     kind = KIND
+    uses_muon = True
     batch_size = 64
     learning_rate = 3e-4
     validations = 4
