@@ -10,8 +10,8 @@ from functools import partial
 import torch
 
 from evalkit.baselines.crann import refinement
-from evalkit.baselines.fusion.decoding import decode
 from evalkit.baselines.fusion.detector import FusionDetector
+from evalkit.baselines.fusion.pyramid import decode_levels, levels
 from evalkit.baselines.hardware import fast_dtype
 from evalkit.images import ImageSource
 
@@ -47,10 +47,11 @@ def main() -> None:
     timings: dict[str, list[float]] = {}
     for name in names:
         image = source.read(name)
+        maps = [detector.maps(level) for level in levels(detector.resized(image))]
         stages = {
             "fusion-crann": partial(system.detect, image),
             "  of which fusion": partial(detector.detect, image),
-            "    of which decoding and suppression": partial(decode, detector.maps(detector.resized(image))),
+            "    of which decoding and suppression": partial(decode_levels, maps),
             "reading the image file": partial(source.read, name),
         }
         for stage, work in stages.items():

@@ -12,8 +12,8 @@ from ..hardware import mixed_precision, pick_device
 from ..layers import channels_first, for_inference
 from ..systems import Array, Detections
 from ..weight_files import Settings, load_weights
-from .decoding import decode
 from .network import STRIDE, FusionNetwork
+from .pyramid import decode_levels, levels
 
 KIND = "fusion"
 MAX_PIXELS = 1920 * 1080
@@ -31,7 +31,7 @@ class FusionDetector:
 
     def detect(self, image: Array, name: str = "") -> Detections:
         resized, size = self.resized(image), np.array(image.shape[1::-1])
-        found = decode(self.maps(resized))
+        found = decode_levels([self.maps(level) for level in levels(resized)])
         boxes = (found.boxes * size / resized.shape[1::-1]).round().clip(0, size).astype(int)
         has_area = np.array([cv2.contourArea(box.astype(np.int32)) > 0 for box in boxes], bool)
         return Detections(boxes, found.scores).where(has_area & (found.scores >= self.threshold))

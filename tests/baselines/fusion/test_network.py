@@ -3,6 +3,7 @@ import pytest
 import torch
 from PIL import Image
 
+from evalkit.baselines.fusion.decoding import decode
 from evalkit.baselines.fusion.detector import FusionDetector
 from evalkit.baselines.fusion.network import FusionNetwork, detection_loss
 from evalkit.baselines.fusion.targets import encode
@@ -39,6 +40,6 @@ def test_the_detector_overfits_one_crop(sign):
         optimizer.zero_grad()
         detection_loss(network(channels_first(torch.from_numpy(image)[None])), targets).backward()
         optimizer.step()
-    found = FusionDetector(network, CPU, {"scale": 1}, 0.6).detect(image)
+    found = decode(FusionDetector(network, CPU, {}).maps(image))
     assert len(found.boxes) == 1
     assert overlaps(quads[0], found.boxes)[1][0] > 0.7
