@@ -87,7 +87,11 @@ class Typesetter:
     def face(self, random: Random) -> _Face:
         return random.choice(self.faces)
 
-    def word(self, random: Random, face: _Face, phrases: float = 0.0) -> Word:
+    def spacing(self, random: Random) -> float:
+        """Pixels to add between letters. Signs sometimes set them far apart."""
+        return random.uniform(0, 1) ** 2 * 22 if random.random() < 0.12 else random.uniform(-1.3, 2)
+
+    def word(self, random: Random, face: _Face, spacing: float, phrases: float = 0.0) -> Word:
         """A random word, or two with the chance `phrases`."""
         while True:
             text = self._text(random)
@@ -95,7 +99,6 @@ class Typesetter:
                 text = f"{text} {self._text(random)}"[:MAX_LETTERS].strip()
             glyphs = [glyph for glyph in map(face.glyph, text) if glyph]
             if len(glyphs) == len(text):
-                spacing = random.uniform(0, 9) if random.random() < 0.12 else random.uniform(-1.3, 2)
                 return Word(text.upper() if face.only_capitals else text, *_join(glyphs, spacing))
 
     def _text(self, random: Random) -> str:

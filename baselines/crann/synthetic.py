@@ -35,7 +35,8 @@ class SyntheticWords:
         masks, textures = np.zeros((2, count, HEIGHT, WIDTH), np.uint8)
         texts, neighbour = [], np.zeros((1, 1), np.uint8)
         for index in range(count):
-            word = self.typesetter.word(random, self.typesetter.face(random), phrases=0.015)
+            face, spacing = self.typesetter.face(random), self.typesetter.spacing(random)
+            word = self.typesetter.word(random, face, spacing, phrases=0.015)
             ink = _bend(word.ink, random) if len(word.text) > 3 and random.random() < 0.1 else word.ink
             masks[index] = _frame(ink, neighbour, random, margin)
             textures[index] = self._texture(random)

@@ -13,18 +13,22 @@ from ..quads import in_reading_order, overlaps, upright
 from ..systems import Array
 
 NEAR_A_WORD = 0.7
-WITH_PASTED_WORDS = 0.3
+WITH_PASTED_WORDS = 0.45
 PLAIN_PAGE = 0.04
 LATER_SOURCE_WEIGHT = 0.4
 
 
 class Scenes:
-    """An image of the first source is drawn more often than one of the others."""
+    """An image is drawn more often if it is of the first source, and if it has many words."""
 
     def __init__(self, examples: Sequence[Example], typesetter: Typesetter, side: int) -> None:
         self.examples, self.typesetter, self.side = examples, typesetter, side
         self.quads = [in_reading_order(example.truth["boxes"]) for example in examples]
-        weights = [LATER_SOURCE_WEIGHT if example.source else 1 for example in examples]
+        weights = [
+            (LATER_SOURCE_WEIGHT if each.source else 1)
+            * (1 + np.sum(~np.asarray(each.truth["ignore"], bool))) ** 0.5
+            for each in examples
+        ]
         self.cumulative_weights = np.cumsum(weights).tolist()
 
     def draw(self, random: Random) -> tuple[Array, Array, Array]:
@@ -65,7 +69,8 @@ class Scenes:
         """Paint a line of words into `crop`, unless it would leave the crop or cover other words."""
         ink, boxes = self._line(random)
         frame = upright(0, 0, *ink.shape[1::-1])
-        linear = _distortion(random, _log_uniform(random, 13, 110) / FONT_SIZE)
+        largest = min(110 / FONT_SIZE, self.side / max(ink.shape))
+        linear = _distortion(random, _log_uniform(random, 13 / FONT_SIZE, max(largest, 13 / FONT_SIZE)))
         outline = frame @ linear.T
         width, height = np.ceil(np.ptp(outline, axis=0)).astype(int).tolist()
         if max(width, height) >= self.side:
@@ -81,18 +86,19 @@ class Scenes:
             plate = _warp(np.full_like(ink, 255), linear, shift, (width, height))
             _paint(spot, plate, _colour(random, ground), random.uniform(0.75, 1))
         level = (ground + random.uniform(60, 195)) % 255 if random.random() < 0.6 else 255 * (ground < 128)
-        ink = cv2.GaussianBlur(_warp(ink, linear, shift, (width, height)), (3, 3), random.uniform(0.2, 1))
+        ink = cv2.GaussianBlur(_warp(ink, linear, shift, (width, height)), (5, 5), random.uniform(0.2, 1.2))
         _paint(spot, ink, _colour(random, level), random.uniform(0.8, 1))
         return np.asarray(boxes @ linear.T + shift + (x, y), np.float32)
 
     def _line(self, random: Random) -> tuple[Array, Array]:
-        """The ink of one or two rows of words, and their boxes, as loose as people draw them."""
+        """The ink of up to three rows of words, and their boxes, as loose as people draw them."""
         face, placed = self.typesetter.face(random), []
-        leading, gap = random.randint(32, 44), random.randint(9, 20)
-        for row in range(random.choice((1, 1, 2))):
+        spacing = self.typesetter.spacing(random)
+        leading, gap = random.randint(30, 44), round(2 * max(0, spacing) + _log_uniform(random, 7, 18))
+        for row in range(random.choice((1, 1, 2, 3))):
             x = random.randint(6, 20)
-            for _ in range(random.choice((1, 1, 2, 3))):
-                word = self.typesetter.word(random, face)
+            for _ in range(random.choice((1, 2, 2, 3))):
+                word = self.typesetter.word(random, face, spacing)
                 placed.append((x, 8 + row * leading + max(0, word.top), word.ink))
                 x += word.ink.shape[1] + gap
         boxes = np.array(
@@ -109,9 +115,11 @@ def _log_uniform(random: Random, low: float, high: float) -> float:
 
 
 def _distortion(random: Random, scale: float) -> Array:
-    angle = math.radians(random.gauss(0, random.choices((0.5, 6, 16), (3, 5, 2))[0]))
-    stretch, cos, sin = _log_uniform(random, 0.85, 1.18), math.cos(angle), math.sin(angle)
-    skew = np.array([[stretch, random.gauss(0, 0.07)], [0, 1 / stretch]])
+    """A sign seen from the side is narrower, and its lines slope while its letters stay upright."""
+    angle = math.radians(random.gauss(0, random.choices((0.5, 6, 16, 55), (35, 42, 16, 7))[0]))
+    stretch, cos, sin = _log_uniform(random, 0.8, 1.18), math.cos(angle), math.sin(angle)
+    slope = random.gauss(0, 0.22) * (random.random() < 0.25)
+    skew = np.array([[stretch, random.gauss(0, 0.07)], [slope, 1 / stretch]])
     return np.asarray(scale * np.array([[cos, -sin], [sin, cos]]) @ skew)
 
 

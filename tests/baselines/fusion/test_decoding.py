@@ -41,6 +41,14 @@ def test_dont_cares_carry_no_loss_and_cut_words_no_box_loss():
     assert not maps[7].any()
 
 
+def test_only_the_gap_within_a_line_weighs_more():
+    quads = np.array([upright(8, 8, 56, 32), upright(64, 8, 120, 32), upright(8, 32, 56, 56)])
+    maps = encode(quads, np.zeros(3, bool), 128)
+    rows, columns = np.nonzero((maps[6] > 1) & (maps[0] == 0))
+    assert {14, 15} <= set(columns) <= set(range(12, 18))
+    assert set(rows) <= set(range(3, 7))
+
+
 def test_a_word_that_only_grazes_the_crop_gives_no_negative_distance():
     maps = encode(np.array([upright(-100, 8, 1, 24)]), np.array([False]), 64)
     assert maps[0].any()
