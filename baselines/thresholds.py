@@ -12,12 +12,14 @@ from .systems import Detections
 THRESHOLDS = np.arange(1, 100) / 100
 
 
+def f_measure(found: Sequence[Detections], truths: Sequence[Any], protocol: str, threshold: float) -> float:
+    metric = evalkit.Metric(protocol)
+    metric.update([each.boxes[each.scores >= threshold] for each in found], list(truths))
+    return float(metric.compute()["f_measure"])
+
+
 def best_threshold(found: Sequence[Detections], truths: Sequence[Any], protocol: str) -> tuple[float, float]:
     """The threshold with the best F, and that F. The curve is smoothed, as a small set's is jagged."""
-    curve = []
-    for threshold in THRESHOLDS:
-        metric = evalkit.Metric(protocol)
-        metric.update([each.boxes[each.scores >= threshold] for each in found], list(truths))
-        curve.append(metric.compute()["f_measure"])
+    curve = [f_measure(found, truths, protocol, threshold) for threshold in THRESHOLDS]
     best = np.convolve(np.pad(curve, 2, "edge"), [1, 2, 3, 2, 1], "valid").argmax()
-    return float(THRESHOLDS[best]), float(curve[best])
+    return float(THRESHOLDS[best]), curve[best]

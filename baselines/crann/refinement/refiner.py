@@ -56,6 +56,11 @@ def blended(columns: Array, blend: Sequence[float]) -> Array:
     return np.asarray(0.5 + np.tanh(columns @ blend / 2) / 2)
 
 
+def without_confidence(boxes: Array, texts: list[str] | None = None) -> Detections:
+    """Even odds, which add nothing to a blend."""
+    return Detections(boxes, np.full(len(boxes), 0.5), texts)
+
+
 def cut_all(image: Array, boxes: Array) -> list[Patch]:
     return [Patch.cut(image, quad) for quad in in_reading_order(boxes)]
 
@@ -81,7 +86,7 @@ class Submitted:
         boxes = sample["boxes"]
         if isinstance(boxes, list):
             boxes = in_reading_order(boxes)
-        return Detections(boxes, np.ones(len(boxes)), sample["texts"])
+        return without_confidence(boxes, sample["texts"])
 
 
 @dataclass

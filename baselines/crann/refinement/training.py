@@ -20,24 +20,22 @@ from ...fusion.training import PROTOCOL, split_scenes, transcriptions
 from ...lettering import Typesetter
 from ...plan import Plan
 from ...randomness import scalar_random
-from ...systems import Array, Detections
-from ...thresholds import best_threshold
 from ...training import Batch, Task, fit
 from ...weight_files import load_weights, read_tensors
 from .. import reader
 from ..network import FEATURES
 from ..synthetic import SyntheticWords
 from ..training import worn_crops
-from .mining import UNSURE, Pools, mine, verdicts
+from .calibration import fit_rule
+from .mining import Pools, mine
 from .refiner import (
     CONTEXT,
     KIND,
-    blended,
     build,
     cut_all,
-    evidence,
     in_context,
     text_logits,
+    without_confidence,
     word_logits,
 )
 
@@ -78,7 +76,9 @@ class RefinerTask(Task):
         others = random.choices(pools.false_alarms or pools.backgrounds, k=4 * tenth)
         others += random.choices(pools.backgrounds or pools.false_alarms, k=tenth)
         crops = [
-            in_context(patch).jittered(random, random.uniform(0, 0.05)).rectified()
+            in_context(patch.padded(random.gauss(0, 0.08), random.gauss(0, 0.06)))
+            .jittered(random, random.uniform(0, 0.06))
+            .rectified()
             for patch in words + others
         ]
         masks, textures, _ = self.synthetic.draw(random, tenth, margin=0.8 * CONTEXT[0])
@@ -93,37 +93,22 @@ class RefinerTask(Task):
         return functional.binary_cross_entropy_with_logits(word_logits(network(batch["crops"])), labels)
 
     def validate(self, network: nn.Module, device: torch.device) -> float:
-        columns = [
-            evidence(text_logits(network, cut_all(example.image, found.boxes), device), found.scores)
+        logits = [
+            text_logits(network, cut_all(example.image, found.boxes), device)
             for example, found in zip(self.held, self.candidates, strict=True)
         ]
-        labels = [verdicts(found.boxes, each) for each, found in zip(self.held, self.candidates, strict=True)]
-        blend = _logistic_fit(np.concatenate(columns), np.concatenate(labels))
-        score = self._choose("with_detector", blend, columns, 0)
+        self.settings["with_detector"], score = fit_rule(self.candidates, logits, self.held)
         # Another detector's submission has passed its own threshold, and its confidences mean nothing here.
-        self._choose("alone", [1, 0, 0], columns, self.detector.settings["threshold"])
+        passed = [found.scores >= self.detector.settings["threshold"] for found in self.candidates]
+        self.settings["alone"], _ = fit_rule(
+            [
+                without_confidence(found.boxes[keep])
+                for found, keep in zip(self.candidates, passed, strict=True)
+            ],
+            [each[keep] for each, keep in zip(logits, passed, strict=True)],
+            self.held,
+        )
         return score
-
-    def _choose(self, rule: str, blend: list[float], columns: list[Array], min_score: float) -> float:
-        refined = [
-            Detections(found.boxes, blended(each, blend)).where(found.scores >= min_score)
-            for found, each in zip(self.candidates, columns, strict=True)
-        ]
-        threshold, score = best_threshold(refined, [example.truth for example in self.held], PROTOCOL)
-        self.settings[rule] = {"blend": blend, "threshold": threshold}
-        return score
-
-
-def _logistic_fit(columns: Array, labels: Array) -> list[float]:
-    """Newton's method, with a pull towards trusting both networks alike that settles tiny sets."""
-    columns, labels = columns[labels != UNSURE], labels[labels != UNSURE]
-    prior, pull = np.array([0.5, 0.5, 0]), np.eye(3)
-    blend = np.zeros(3)
-    for _ in range(25):
-        chances = blended(columns, blend.tolist())
-        gradient = columns.T @ (chances - labels) + pull @ (blend - prior)
-        blend -= np.linalg.solve((columns.T * chances * (1 - chances)) @ columns + pull, gradient)
-    return [round(float(weight), 4) for weight in blend]
 
 
 def train(
