@@ -33,7 +33,7 @@ class Optimizer(torch.optim.AdamW):
         self._step_supports_amp_scaling = False
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         rate, decay = self.param_groups[0]["lr"], self.param_groups[0]["weight_decay"]
         for parameter in self.orthogonalised:
             if parameter.grad is not None:
@@ -44,7 +44,7 @@ class Optimizer(torch.optim.AdamW):
                 direction = orthogonalise(parameter.grad.lerp_(momentum, MOMENTUM))
                 parameter.mul_(1 - rate * decay).sub_(direction, alpha=rate * ADAM_STEP_SIZE)
                 parameter.grad = None
-        super().step(closure)
+        return super().step(closure)
 
 
 def orthogonalise(filters: Tensor) -> Tensor:
@@ -58,5 +58,5 @@ def orthogonalise(filters: Tensor) -> Tensor:
     for _ in range(ITERATIONS):
         gram = wide @ wide.T
         wide = torch.addmm(wide, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), wide, beta=linear)
-    matrix = (wide.T if is_tall else wide) * wide.shape[1] ** 0.5
-    return matrix.reshape(as_stored.shape).movedim(-1, 1)
+    scaled: Tensor = (wide.T if is_tall else wide) * wide.shape[1] ** 0.5
+    return scaled.reshape(as_stored.shape).movedim(-1, 1)
