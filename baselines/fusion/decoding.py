@@ -8,7 +8,7 @@ from ..systems import Array, Detections
 from .network import STRIDE
 from .targets import cell_centres
 
-CELL_THRESHOLD = 0.7
+CELL_THRESHOLD = 0.6
 MAX_DRIFT = 1.5
 MERGE_IOU = 0.5
 SUPPRESS_COVER = 0.6
