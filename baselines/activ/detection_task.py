@@ -7,13 +7,12 @@ import numpy as np
 import torch
 from torch import nn
 
-import evalkit
-
 from ..datasets import Example
 from ..synth.frames import Frame, news_frame
 from ..synth.looks import LOOKS
 from ..synth.material import Material
 from ..systems import Array
+from ..thresholds import f_measure
 from ..weight_files import Settings
 from .detector import LineDetector, at_working_scale
 from .task import ActivTask
@@ -56,17 +55,11 @@ class DetectionTask(ActivTask):
     def validate(self, network: nn.Module, device: torch.device) -> float:
         detector = self.detector(network, device, min(self.thresholds))
         found = [detector.detect(example.image) for example in self.held_out]
-
-        def f_measure(threshold: float) -> float:
+        truths, scores = [example.truth for example in self.held_out], {}
+        for threshold in self.thresholds:
             kept = [each.boxes[each.scores > threshold] for each in found]
-            metric = evalkit.Metric(self.protocol)
-            metric.update(
-                [np.hstack([corners[:, 0], corners[:, 2] - 1]) for corners in kept],
-                [example.truth for example in self.held_out],
-            )
-            return float(metric.compute()["f_measure"])
-
-        scores = {threshold: f_measure(threshold) for threshold in self.thresholds}
+            rectangles = [np.hstack([corners[:, 0], corners[:, 2] - 1]) for corners in kept]
+            scores[threshold] = f_measure(rectangles, truths, self.protocol)
         self.settings["threshold"] = max(scores, key=scores.__getitem__)
         return max(scores.values())
 

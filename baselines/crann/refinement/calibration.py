@@ -7,7 +7,7 @@ import numpy as np
 from ...datasets import Example
 from ...fusion.training import PROTOCOL
 from ...systems import Array, Detections
-from ...thresholds import best_threshold, f_measure
+from ...thresholds import best_threshold, f_measure, kept_boxes
 from ...weight_files import Settings
 from .mining import UNSURE, verdicts
 from .refiner import blended, evidence
@@ -28,7 +28,8 @@ def fit_rule(
     ]
     truths = [example.truth for example in held]
     threshold = round(best_threshold(refined, truths, PROTOCOL)[1] / 2, 2)
-    return {"blend": blend, "threshold": threshold}, f_measure(refined, truths, PROTOCOL, threshold)
+    score = f_measure(kept_boxes(refined, threshold), truths, PROTOCOL)
+    return {"blend": blend, "threshold": threshold}, score
 
 
 def logistic_fit(columns: Array, labels: Array) -> list[float]:
