@@ -47,6 +47,7 @@ def test_truth_without_a_counted_word_is_refused(signs, tmp_path, name):
     ("name", "kind", "options"),
     [
         ("fusion", "fusion", ["--imagenet", "none", "--crop", 64, "--scale", 0.2]),
+        ("fusion", "fusion", ["--backbone", "resnet50", "--imagenet", "none", "--crop", 64, "--scale", 0.2]),
         ("crann", "crann", ["--no-attention"]),
         ("fusion-crann", "crann-refiner", []),
     ],

@@ -21,7 +21,7 @@ def test_rendered_words_are_found_and_read(signs, tmp_path, name, options, proto
     assert (np.array(Image.open(tmp_path / "out" / "drawn" / "img_1.jpg"))[..., 1] > 245).any()
 
 
-def test_scale_brings_large_words_into_range(sign, tmp_path):
+def test_boxes_are_in_the_originals_pixels_at_another_scale(sign, tmp_path):
     picture, truth = sign
     picture.resize((1920, 1280)).save(tmp_path / "large.png")
     baselines.run("fusion", tmp_path / "large.png", tmp_path / "out", scale=0.2)
@@ -30,6 +30,13 @@ def test_scale_brings_large_words_into_range(sign, tmp_path):
         [evalkit.load(tmp_path / "out", "icdar2015", role="submission")["large"]], [5 * truth["boxes"]]
     )
     assert metric.compute()["f_measure"] == 1
+
+
+@pytest.mark.parametrize("name", ["fusion", "fusion-crann"])
+def test_a_tenth_of_the_scale_loses_small_words(signs, tmp_path, name):
+    images, gt = signs
+    baselines.run(name, images, tmp_path / "out", scale=0.1)
+    assert evalkit.score(tmp_path / "out", gt, "icdar2015").metrics["recall"] < 0.5
 
 
 def test_cropped_words_are_read_even_on_their_side(sign, tmp_path):
